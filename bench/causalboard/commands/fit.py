@@ -2,7 +2,6 @@
 
 import logging
 import os
-import time
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from causalboard.protocol.regimes import Regime
 from causalboard.protocol.request import DataRequest, request_data
 from causalboard.protocol.split import seed_for
 from causalboard.protocol.trial import make_trial
+from causalboard.run.stopwatch import Stopwatch
 
 _log = logging.getLogger("causalboard")
 
@@ -48,7 +48,7 @@ def timed_fit(
     *,
     output: str | os.PathLike[str] | None = None,
     all_scores: bool = False,
-) -> tuple[Graph, float]:
+) -> tuple[Graph, float | None]:
     """The graph, and the seconds of the fit alone."""
     method, settings = request_method(given)
     if method.unavailable:
@@ -66,13 +66,12 @@ def timed_fit(
         _log.info(f"{method.name} is observational: it gets the {len(samples.values):,} control rows.")
     del trial
     method.warm_up()
-    start = time.perf_counter()
-    graph = fit_once(method, settings, samples, seed, briefing, regime)
-    seconds = time.perf_counter() - start
+    with Stopwatch() as watch:
+        graph = fit_once(method, settings, samples, seed, briefing, regime)
     for note in graph.notes:
         _log.info(f"{method.name}: {note}")
     if output is not None:
         from causalboard.files.edges import write_edges
 
         write_edges(graph.to_frame(all_scores=all_scores), Path(output))
-    return graph, seconds
+    return graph, watch.seconds

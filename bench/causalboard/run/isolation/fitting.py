@@ -3,7 +3,6 @@
 import os
 import pickle
 import sys
-import time
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,6 +19,7 @@ from causalboard.protocol.entry import Settings, fit_once
 from causalboard.protocol.regimes import Regime
 from causalboard.run.adapter import Adapter
 from causalboard.run.case import Case
+from causalboard.run.stopwatch import Stopwatch
 
 STARTED, ENDED = b"s", b"e"
 
@@ -59,7 +59,7 @@ def failure(error: BaseException) -> Outcome:
 
 def fit_and_exit(fit: Fit, warm: Method | None, signals: int, answer: Path) -> NoReturn:
     """Signal when the timed part starts, and when the outcome lies in `answer`."""
-    me, start, rows = os.getpid(), None, 0
+    me, watch, rows = os.getpid(), Stopwatch(), 0
     try:
         try:
             _volunteer_for_the_oom_killer()
@@ -70,17 +70,16 @@ def fit_and_exit(fit: Fit, warm: Method | None, signals: int, answer: Path) -> N
             samples = fit.regime.select(fit.case.training(), fit.case.replicate)
             rows = len(samples.values)
             os.write(signals, STARTED)
-            start = time.perf_counter()
-            graph = fit_once(method, fit.settings, samples, fit.seed, fit.case.briefing, fit.regime)
+            with watch:
+                graph = fit_once(method, fit.settings, samples, fit.seed, fit.case.briefing, fit.regime)
             outcome = Outcome("ok", graph=graph)
         except BaseException as error:
             outcome = failure(error)
-        seconds = None if start is None else time.perf_counter() - start
         for stream in (sys.__stdout__, sys.__stderr__):
             with suppress(AttributeError, ValueError, OSError):
                 stream.flush()  # type: ignore[union-attr]
         if os.getpid() == me:  # and not a fork of the method's own that returned here
-            outcome = replace(outcome, training_rows=rows, device=_device(), fit_seconds=seconds)
+            outcome = replace(outcome, training_rows=rows, device=_device(), fit_seconds=watch.seconds)
             answer.write_bytes(pickle.dumps(outcome))
             os.write(signals, ENDED)
     except BaseException:
