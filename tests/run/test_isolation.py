@@ -159,3 +159,23 @@ def test_a_plain_function_runs_with_what_it_closes_over(run):
 
     scores = run(notebook, partial(notebook))
     assert scores.query("method in ['notebook', 'partial']")["edges"].tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(("at_import", "is_forked"), [("", True), ("jnp.ones(3).sum()", False)])
+def test_jax_is_forked_only_until_it_has_computed(run, out, write, at_import, is_forked):
+    path = write(
+        "on_jax.py",
+        f"""
+        import sys
+        import jax.numpy as jnp
+        {at_import}
+
+        def fit(samples):
+            print("forked" if "causalboard.run.isolation.template" in sys.modules else "spawned")
+            return [samples.names[:2]] * int(jnp.ones((50, 50)).mean())
+        """,
+    )
+    run(path, timeout=60)
+    row, _, record = row_and_record(out, "on_jax")
+    assert (row["status"], row["edges"]) == ("ok", 1)
+    assert record.log.strip() == ("forked" if is_forked else "spawned")

@@ -11,7 +11,6 @@ ON_JAX: dict[str, Any] = {
     "family": "gradient",
     "requires": ("jax", "optax"),
     "install": 'pip install ".[neural]"',
-    "fork_safe": False,
 }
 
 

@@ -24,6 +24,15 @@ _TICK = 0.05
 _LOG_HEAD, _LOG_TAIL = 16_000, 48_000
 
 
+@dataclass(frozen=True)
+class Origin:
+    """How a fit's process starts: as a fork of this one, or as a new interpreter."""
+
+    forks: bool
+    warm: Method | None = None
+    """The method, if this process has already prepared it."""
+
+
 @dataclass
 class _Log:
     """The start and the end of an output of any length."""
@@ -49,14 +58,14 @@ class _Log:
 
 
 def supervise(
-    fit: Fit, warm: Method | None, limits: Limits, answer: Path, spared: Collection[psutil.Process]
+    fit: Fit, origin: Origin, limits: Limits, answer: Path, spared: Collection[psutil.Process]
 ) -> Outcome:
-    """Run the fit in a child: a fork if the method is `warm` in this process, else a new interpreter."""
+    """Run the fit in a child, and end all that it started."""
     (output, output_end), (signals, signals_end) = pipes = os.pipe(), os.pipe()
     os.set_blocking(output, False)
     log = _Log()
     try:
-        child = _launch(fit, warm, answer, output_end, signals_end)
+        child = _launch(fit, origin, answer, output_end, signals_end)
         verdict, sampled_mb = _watch(child, output, signals, log, limits, spared)
         os.kill(child, signal.SIGKILL)
         _, exit_status, usage = os.wait4(child, 0)
@@ -86,8 +95,8 @@ def supervise(
     return replace(outcome, peak_mb=peak_mb, log=f"{log}{outcome.log}")
 
 
-def _launch(fit: Fit, warm: Method | None, answer: Path, output: int, signals: int) -> int:
-    if warm is None:
+def _launch(fit: Fit, origin: Origin, answer: Path, output: int, signals: int) -> int:
+    if not origin.forks:
         answer.write_bytes(pickle.dumps((sys.path, fit)))
         child = processes.start(
             fit_and_exit.__module__, signals, answer, stdout=output, stderr=output, pass_fds=[signals]
@@ -97,7 +106,7 @@ def _launch(fit: Fit, warm: Method | None, answer: Path, output: int, signals: i
     if (pid := os.fork()) == 0:
         os.dup2(output, 1)
         os.dup2(output, 2)
-        fit_and_exit(fit, warm, signals, answer)
+        fit_and_exit(fit, origin.warm, signals, answer)
     return pid
 
 

@@ -11,27 +11,30 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+import psutil
+
 from causalboard.core.errors import UserError, some
-from causalboard.plugins.method import Method
 from causalboard.run.adapter import Adapter
 from causalboard.run.isolation import processes
 from causalboard.run.isolation.fitting import failure
-from causalboard.run.isolation.supervision import supervise
+from causalboard.run.isolation.supervision import Origin, supervise
 
 
-def _warm(adapter: Adapter) -> Method | None:
-    """The method, ready to fork from; None where forking is unsafe and each child must load it itself."""
+def _warm(adapter: Adapter) -> Origin:
+    """Do as much for the children as leaves this process safe to fork."""
     if changed := adapter.fingerprint.changed:
         raise UserError(f"{some(path.name for path in changed)} changed during the run. Run again.")
-    if sys.platform != "linux":
-        return None
-    method = adapter.load()
-    if not method.fork_safe or "jax" in adapter.fingerprint.versions:
-        return None
+    if sys.platform != "linux" or not (method := adapter.load()).fork_safe:
+        return Origin(forks=False)
     for lazy in ("numpy.ma", "numpy.random"):  # or their import would be timed as part of each fit
         import_module(lazy)
+    if "jax" in adapter.fingerprint.versions:
+        # JAX cannot be forked once its first computation has started its threads, so each child prepares.
+        for module in method.requires:
+            import_module(module)
+        return Origin(forks=psutil.Process().num_threads() == 1)
     method.warm_up()
-    return method
+    return Origin(forks=True, warm=method)
 
 
 def _leave(scratch: Path) -> None:
@@ -58,7 +61,7 @@ def main() -> None:
     try:
         sys.path[:], adapter = connection.recv()
         try:
-            method = _warm(adapter)
+            origin = _warm(adapter)
         except BaseException as error:
             connection.send(failure(error))
             return
@@ -66,7 +69,7 @@ def main() -> None:
         connection.send(None)
         while True:
             fit, limits = connection.recv()
-            connection.send(supervise(fit, method, limits, scratch / "answer", spared))
+            connection.send(supervise(fit, origin, limits, scratch / "answer", spared))
     except (EOFError, ConnectionError):
         pass
     except BaseException:
