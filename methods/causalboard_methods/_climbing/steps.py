@@ -1,6 +1,8 @@
-"""Restrict each variable to a few candidate parents, then climb the Gaussian BIC among them.
+"""Steepest ascent of the Gaussian BIC among a few candidate parents per variable.
 
 A graph is a table of `candidates`, a row per child and -1 where there is none, and a mask `is_parent` on it.
+A slot `(child, at)` is one entry of that table. A move changes what two variables stand to gain and nothing
+else, so the offers wait in one heap, and only those of the two are renewed.
 """
 
 import heapq
@@ -9,43 +11,10 @@ import numpy as np
 from numba import njit
 
 from causalboard import Bools, Floats, Ints
-from causalboard_methods._gaussian.partial import residual_variance
+from causalboard_methods._climbing.gains import toggle_gains
 
 LEAST_GAIN = 1e-9
 PLATEAU_MOVES_PER_VARIABLE = 5
-
-
-@njit(cache=True)
-def toggle_gains(correlation: Floats, child: int, parents: Ints, others: Ints, cost: float) -> Floats:
-    """The fall in BIC per row from adding each of `others` to the parents, or removing it if it is one."""
-    # Each set is scored in sorted order, so that gains are differences of one function and a climb must end.
-    parents = np.sort(parents)
-    before = residual_variance(correlation, child, parents)
-    gains = np.full(len(others), -np.inf)
-    for at, other in enumerate(others):
-        if other >= 0 and other != child:
-            below, above = (
-                parents[: np.searchsorted(parents, other)],
-                parents[np.searchsorted(parents, other + 1) :],
-            )
-            is_new = len(below) + len(above) == len(parents)
-            toggled = np.concatenate((below, np.full(int(is_new), other), above))
-            after = residual_variance(correlation, child, toggled)
-            gains[at] = np.log(before / after) - (cost if is_new else -cost)
-    return gains
-
-
-def restrict(correlation: Floats, dag: Bools, may_cause: Bools, most: int) -> Ints:
-    """Each variable's parents, then the variables that would add most to them."""
-    regulators = np.flatnonzero(may_cause)
-    candidates = np.full((len(dag), most), -1)
-    for child, is_parent in enumerate(dag.T):
-        gains = toggle_gains(correlation, child, np.flatnonzero(is_parent), regulators, 0.0)
-        gains[is_parent[regulators]] = np.inf
-        best = np.argsort(-gains, kind="stable")[:most]
-        best = best[gains[best] > -np.inf]
-        candidates[child, : len(best)] = regulators[best]
-    return candidates
 
 
 @njit(cache=True)
@@ -58,35 +27,38 @@ def climb(
     edges at random, as long as that costs nothing, before it gives up.
     """
     size, most = candidates.shape
-    gains = np.empty((size, most))
-    opposite = np.full((size, most), -1)
-    for child in range(size):
-        gains[child] = _gains(correlation, candidates, is_parent, child, cost)
-        for at, parent in enumerate(candidates[child]):
-            for back in range(most if parent >= 0 else 0):
-                if candidates[parent, back] == child:
-                    opposite[child, at] = back
-    height = highest = 0.0
-    idle = 0
+    gains, opposite = np.empty((size, most)), _opposite_slots(candidates)
+    edition = np.zeros((size, most), np.int64)
+    offers = [(0.0, 0.0, 0.0, 0, 0, 0, 0) for _ in range(0)]  # numba types a list by an example
+    # An offer that would close a cycle waits at each node of that cycle, until one of them changes.
+    waiting = [[(0, 0, 0) for _ in range(0)] for _ in range(size)]
+    changed, height, highest, idle, clock = list(range(size)), 0.0, 0.0, 0, 0.0
     while idle < PLATEAU_MOVES_PER_VARIABLE * size:
-        offers = []
-        for child in range(size):
-            for at, parent in enumerate(candidates[child]):
-                gain, back = gains[child, at], opposite[child, at]
-                if gain > LEAST_GAIN and not (back >= 0 and is_parent[parent, back]):
-                    offers.append((-np.rint(gain / LEAST_GAIN), rng.random(), gain, child, at, -1))
-                if is_parent[child, at] and back >= 0 and gain + gains[parent, back] > -LEAST_GAIN:
-                    gain += gains[parent, back]
-                    offers.append((-np.rint(gain / LEAST_GAIN), rng.random(), gain, child, at, back))
-        heapq.heapify(offers)
+        slots = [(0, 0) for _ in range(0)]
+        for node in changed:
+            row = candidates[node]
+            gains[node] = toggle_gains(correlation, node, row[is_parent[node]], row, cost)
+            slots += [(node, at) for at in range(most)]
+            slots += [(row[at], back) for at, back in enumerate(opposite[node]) if back >= 0]
+            slots += [(child, at) for child, at, seen in waiting[node] if seen == edition[child, at]]
+            waiting[node].clear()
+        for child, at in slots:
+            edition[child, at] += 1
+            for gain, back in _moves(candidates, is_parent, gains, child, at, opposite[child, at]):
+                # Exponential waits have no memory, so old and new offers are equally likely to win a tie.
+                level, turn = -np.rint(gain / LEAST_GAIN), clock + rng.exponential()
+                heapq.heappush(offers, (level, turn, gain, child, at, back, edition[child, at]))
         while True:
             if not offers:
                 return highest > 0
-            _, _, gain, child, at, back = heapq.heappop(offers)
-            if _try_move(candidates, is_parent, child, at, back):
-                break
-        for changed in (child, candidates[child, at]):
-            gains[changed] = _gains(correlation, candidates, is_parent, changed, cost)
+            level, turn, gain, child, at, back, seen = heapq.heappop(offers)
+            if seen == edition[child, at]:
+                cycle = _try_move(candidates, is_parent, child, at, back)
+                if not len(cycle):
+                    break
+                for node in cycle:
+                    waiting[node].append((child, at, seen))
+        changed, clock = [child, candidates[child, at]], clock if level else turn
         height, idle = height + gain, idle + 1
         if height > highest + LEAST_GAIN:
             highest, idle = height, 0
@@ -94,34 +66,57 @@ def climb(
 
 
 @njit(cache=True)
-def _gains(correlation: Floats, candidates: Ints, is_parent: Bools, child: int, cost: float) -> Floats:
-    return toggle_gains(correlation, child, candidates[child][is_parent[child]], candidates[child], cost)
+def _opposite_slots(candidates: Ints) -> Ints:
+    """Where each child stands among its candidate's own candidates, or -1."""
+    opposite = np.full(candidates.shape, -1)
+    for (child, at), parent in np.ndenumerate(candidates):
+        for back in range(candidates.shape[1] if parent >= 0 else 0):
+            if candidates[parent, back] == child:
+                opposite[child, at] = back
+    return opposite
 
 
 @njit(cache=True)
-def _try_move(candidates: Ints, is_parent: Bools, child: int, at: int, back: int) -> bool:
-    """Toggle an edge, or with `back` reverse it, unless that closes a cycle."""
-    parent = candidates[child, at]
-    if not is_parent[child, at]:
-        is_parent[child, at] = not _is_ancestor(candidates, is_parent, child, parent)
-        return is_parent[child, at]
+def _moves(
+    candidates: Ints, is_parent: Bools, gains: Floats, child: int, at: int, back: int
+) -> list[tuple[float, int]]:
+    """(gain, -1) if toggling the slot's edge gains, and (gain, `back`) if reversing it loses nothing."""
+    moves, gain, parent = [], gains[child, at], candidates[child, at]
+    if gain > LEAST_GAIN and not (back >= 0 and is_parent[parent, back]):
+        moves.append((gain, -1))
+    if is_parent[child, at] and back >= 0 and gain + gains[parent, back] > -LEAST_GAIN:
+        moves.append((gain + gains[parent, back], back))
+    return moves
+
+
+@njit(cache=True)
+def _try_move(candidates: Ints, is_parent: Bools, child: int, at: int, back: int) -> Ints:
+    """Toggle an edge, or with `back` reverse it. If that would close a cycle, return its nodes instead."""
+    parent, was_edge = candidates[child, at], is_parent[child, at]
     is_parent[child, at] = False
-    if back >= 0:
-        if _is_ancestor(candidates, is_parent, parent, child):
-            is_parent[child, at] = True
-            return False
-        is_parent[parent, back] = True
-    return True
+    if was_edge and back < 0:
+        return np.empty(0, np.int64)
+    tail, head, slot = (child, parent, back) if was_edge else (parent, child, at)
+    cycle = _path(candidates, is_parent, head, tail)
+    if len(cycle):
+        is_parent[child, at] = was_edge
+    else:
+        is_parent[head, slot] = True
+    return cycle
 
 
 @njit(cache=True)
-def _is_ancestor(candidates: Ints, is_parent: Bools, ancestor: int, of: int) -> bool:
-    reached = np.zeros(len(candidates), np.bool_)
-    stack = [of]
-    while stack and not reached[ancestor]:
-        node = stack.pop()
+def _path(candidates: Ints, is_parent: Bools, start: int, end: int) -> Ints:
+    """The nodes of a shortest directed path, or none."""
+    following, queue = np.full(len(candidates), -1), [end]
+    for node in queue:
         for at, parent in enumerate(candidates[node]):
-            if is_parent[node, at] and not reached[parent]:
-                reached[parent] = True
-                stack.append(parent)
-    return reached[ancestor]
+            if is_parent[node, at] and following[parent] < 0:
+                following[parent] = node
+                queue.append(parent)
+        if following[start] >= 0:
+            path = [start]
+            while path[-1] != end:
+                path.append(following[path[-1]])
+            return np.array(path)
+    return np.empty(0, np.int64)

@@ -17,13 +17,14 @@ def bic(values, dag):
     return total
 
 
-@pytest.mark.parametrize("seed", range(100, 104))
-def test_with_every_candidate_no_single_move_improves_the_bic(linear, seed):
-    samples, _ = linear(8, 14, 300, seed)
-    dag = sparse_candidate(samples, candidates=7).matrix()
+@pytest.mark.parametrize("seed", range(100, 106))
+@pytest.mark.parametrize(("nodes", "edges"), [(8, 14), (14, 40)])
+def test_with_every_candidate_no_single_move_improves_the_bic(linear, nodes, edges, seed):
+    samples, _ = linear(nodes, edges, 300, seed)
+    dag = sparse_candidate(samples, candidates=nodes - 1).matrix()
     assert is_acyclic(dag)
     reached = bic(samples.values, dag)
-    for i, j in permutations(range(8), 2):
+    for i, j in permutations(range(nodes), 2):
         moved = dag.copy()
         moved[i, j], moved[j, i] = not dag[i, j], False
         assert not is_acyclic(moved) or bic(samples.values, moved) > reached - 1e-5
