@@ -36,7 +36,7 @@ def load(path: str) -> Callable[[], tuple[int, ...]]:
 
 
 def rows(cells: int = 16_000) -> Iterator[Row]:
-    from causalboard.files.export import write_csv
+    from causalboard.files.delimited import write_csv
 
     def write_table(data: anndata.AnnData, path: Path) -> None:
         write_csv(data.obs.join(data.to_df().astype(np.int32)), path)

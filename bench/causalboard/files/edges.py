@@ -10,7 +10,7 @@ import pandas as pd
 from causalboard.core.arrays import Floats, Ints
 from causalboard.core.errors import UserError, did_you_mean, some
 from causalboard.core.graph import Graph
-from causalboard.files.export import write_csv
+from causalboard.files.delimited import write_csv
 from causalboard.files.genes import GeneIndex
 from causalboard.files.tables import Table, read_table, tidy
 

@@ -12,9 +12,9 @@ import pandas as pd
 from causalboard.core.errors import UserError
 from causalboard.core.samples import Environment, Samples
 from causalboard.files.atomic import replacing
+from causalboard.files.delimited import write_csv
 from causalboard.files.genes import GeneIndex
 from causalboard.files.labels import CONTROLS, read_labels
-from causalboard.files.text_cells import as_text
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -44,21 +44,6 @@ def write_samples(data: AnnData, path: str | Path) -> None:
         write_csv(pd.concat([data.obs, data.to_df()], axis=1), path)
     else:
         raise UserError(f"Cannot write {path}: end its name in .h5ad or .csv.")
-
-
-def write_csv(frame: pd.DataFrame, path: str | Path) -> None:
-    """Write a table, whole or not at all, in which no name is a spreadsheet formula."""
-
-    def guarded(cell: object) -> object:
-        return as_text(cell) if isinstance(cell, str) else cell
-
-    frame = frame.rename(columns=guarded)
-    for column, kind in enumerate(frame.dtypes):
-        if not pd.api.types.is_numeric_dtype(kind):
-            frame.isetitem(column, frame.iloc[:, column].map(guarded))
-    with replacing(path) as draft:
-        separator = "\t" if draft.suffix.lower() == ".tsv" else ","
-        frame.to_csv(draft, sep=separator, index=False, lineterminator="\n")
 
 
 def _label(environment: Environment, number: int, genes: GeneIndex) -> str:

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from zipfile import BadZipFile
 
+from python_calamine import CalamineError
+
 from causalboard.core.errors import UserError, did_you_mean
 
 
@@ -31,7 +33,7 @@ def reading(path: Path) -> Iterator[None]:
         ValueError,
         KeyError,
         RuntimeError,
-        SyntaxError,
+        CalamineError,
         BadZipFile,
         zlib.error,
     ) as error:

@@ -158,7 +158,7 @@ def _check_fits(path: Path, lines: Sequence[str], width: int) -> None:
 
 
 def _from_excel(path: Path, is_header: layout.IsHeader | None, sheet: str | None) -> Table:
-    sheets = pd.read_excel(path, None, header=None, dtype=object, na_filter=False, engine="openpyxl")
+    sheets = pd.read_excel(path, None, header=None, dtype=object, na_filter=False, engine="calamine")
     if sheet is None:
         # A cover or a sheet of remarks is small beside the data; two tables are the user's to choose from.
         sizes = {

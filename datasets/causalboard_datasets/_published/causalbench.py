@@ -20,7 +20,7 @@ KNOCK_DOWN_PERCENTILE = 10
 def strong_perturbations(workbook: Path, sheet: str) -> set[str]:
     """The symbols of the targets that pass CausalBench's filter on the paper's summary statistics."""
     with reading(workbook):
-        table = pd.read_excel(workbook, sheet, engine="openpyxl")
+        table = pd.read_excel(workbook, sheet, engine="calamine")
         is_strong = (
             (table["Number of DEGs (anderson-darling)"] > 50)
             & (table["percent knockdown"] <= -0.3)
