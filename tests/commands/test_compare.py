@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
 import causalboard
+from causalboard.protocol.request import request_data
 
 QUICK = {"methods": ["mean_difference", "pc"], "jobs": 1}
 
@@ -44,6 +47,18 @@ def test_a_method_that_fails_is_named_and_never_wins(tmp_path):
     found = causalboard.compare(planted(), methods=[broken], out=tmp_path, splits=2, jobs=1)
     assert (found.best, found.network) == (None, None)
     assert "did not finish every split: broken" in found.verdict
+
+
+def test_a_split_is_loaded_once_per_call(tmp_path):
+    loads = []
+
+    def screen():
+        loads.append(1)
+        return request_data(planted()).load(split=False)
+
+    for calls in (1, 2):
+        causalboard.compare(lambda: replace(screen(), held_out=None), out=tmp_path, splits=2, **QUICK)
+        assert len(loads) == 2 * calls
 
 
 def test_data_with_nothing_to_test_are_refused(tmp_path):

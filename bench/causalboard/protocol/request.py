@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -39,6 +40,8 @@ class DataRequest:
     """The loader's parameters that the user set."""
     common: Common = Common()
     source: Any = None
+    token: str = field(default_factory=secrets.token_hex)
+    """Tells this request from every other, even one that reads alike."""
 
     @property
     def params(self) -> dict[str, Any]:

@@ -45,14 +45,14 @@ def cases_folder() -> Path:
     return cache_folder().resolve() / "cases"
 
 
-def recipe(request: DataRequest) -> str | None:
-    """A digest of all that goes into a built-in dataset; None where only loading it can tell."""
+def recipe(request: DataRequest) -> str:
+    """A digest of all that goes into a built-in dataset. Any other is recalled only for the same request."""
     module = request.loader.load.__module__
     if not module.startswith("causalboard_datasets.") or not isinstance(request.source, Path | None):
-        return None
+        return request.token
     settings = request.params | vars(request.common) | {"replicate": None}
     if not all(isinstance(value, str | int | float | os.PathLike | None) for value in settings.values()):
-        return None
+        return request.token
     published = sorted(data_folder().iterdir()) if data_folder().is_dir() else []
     inputs = [*files_named([request.source, *settings.values()]), *filter(Path.exists, published)]
     states = [(str(p), s.st_size, s.st_mtime_ns, s.st_ctime_ns) for p in inputs for s in [p.stat()]]
@@ -61,9 +61,7 @@ def recipe(request: DataRequest) -> str | None:
     return digest(request.loader.name, settings, states, sources, protocol, scoring_digest())
 
 
-def recall(known_recipe: str | None, replicate: int) -> Prepared | None:
-    if known_recipe is None:
-        return None
+def recall(known_recipe: str, replicate: int) -> Prepared | None:
     index = _index(known_recipe, replicate)
     try:
         stored = json.loads(index.read_text())
@@ -79,7 +77,7 @@ def recall(known_recipe: str | None, replicate: int) -> Prepared | None:
     return Prepared(case, stored["facts"]) if case.is_whole else None
 
 
-def prepare(request: DataRequest, known_recipe: str | None, replicate: int) -> Prepared:
+def prepare(request: DataRequest, known_recipe: str, replicate: int) -> Prepared:
     from threadpoolctl import threadpool_limits
 
     # One thread, so that simulated data do not depend, in their last bits, on the number of cores.
@@ -91,11 +89,8 @@ def prepare(request: DataRequest, known_recipe: str | None, replicate: int) -> P
         case = write_case(trial, replicate, cases_folder(), scoring_digest())
         facts = _measured(request, trial)
     os.utime(case.folder)
-    if known_recipe:
-        with replacing(_index(known_recipe, replicate)) as index:
-            index.write_text(
-                json.dumps({"case": asdict(case) | {"folder": case.folder.name}, "facts": facts})
-            )
+    with replacing(_index(known_recipe, replicate)) as index:
+        index.write_text(json.dumps({"case": asdict(case) | {"folder": case.folder.name}, "facts": facts}))
     return Prepared(case, facts)
 
 

@@ -40,7 +40,9 @@ class Runner:
         for block in blocks:
             request = block.request
             missing = [r for r in block.replicates if (request, r) not in self.prepared]
-            known = recipe(request) if missing else None
+            if not missing:
+                continue
+            known = recipe(request)
             self.prepared.update({(request, r): found for r in missing if (found := recall(known, r))})
             missing = [r for r in missing if (request, r) not in self.prepared]
             for replicate in tracked(missing, len(missing), "Preparing data") if missing else ():
