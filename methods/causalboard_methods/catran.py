@@ -1,7 +1,7 @@
 import numpy as np
 
-from causalboard import Graph, Positive, PositiveCount, Samples, method, rehearse
-from causalboard_methods._gradient import ON_JAX
+from causalboard import Graph, Positive, PositiveCount, Samples, method
+from causalboard_methods._gradient import ON_JAX, load_engine
 from causalboard_methods._regression.ranking import by_name
 
 
@@ -11,7 +11,7 @@ from causalboard_methods._regression.ranking import by_name
     uses_interventions=True,
     orients=False,
     order_invariant=True,
-    prepare=lambda: rehearse(catran, steps=1),
+    prepare=lambda: load_engine("scipy.special", "causalboard_methods._catran.objective"),
     citation="Bakulin, CausalBench Challenge 2023",
     implementation="causalboard",
     departures=("edges left undirected", "fewer, smaller batches"),

@@ -1,7 +1,7 @@
 import numpy as np
 
-from causalboard import Graph, NonNegative, NotApplicable, Positive, PositiveCount, Samples, method, rehearse
-from causalboard_methods._gradient import ON_JAX
+from causalboard import Graph, NonNegative, NotApplicable, Positive, PositiveCount, Samples, method
+from causalboard_methods._gradient import ON_JAX, load_engine
 from causalboard_methods._regression.ranking import by_name
 
 
@@ -9,7 +9,7 @@ from causalboard_methods._regression.ranking import by_name
     **ON_JAX,
     uses_interventions=True,
     order_invariant=True,
-    prepare=lambda: rehearse(sparserc, max_steps=1),
+    prepare=lambda: load_engine("causalboard_methods._root_causes"),
     citation="Misiakos, Wendler and Püschel, CausalBench Challenge 2023",
     implementation="causalboard",
     departures=(
