@@ -64,7 +64,7 @@ def write_scperturb(original: Path, path: Path) -> None:
     data.write_h5ad(path, compression="gzip")
 
 
-def write_summary(path: Path, *, targets: int) -> None:
+def write_summary(path: Path, *, targets: int, sheet: str = "TabB_K562_day6_summary_stat") -> None:
     """Three targets in eight each miss one of the filter's thresholds by the least amount."""
     symbols, ids = _target_names(targets)
     kind = np.arange(targets) % 8
@@ -74,4 +74,4 @@ def write_summary(path: Path, *, targets: int) -> None:
         "percent knockdown": np.where(kind == 6, -0.29, -0.3),
         "number of cells (filtered)": np.where(kind == 7, 25, 26),
     }
-    pd.DataFrame(table).to_excel(path, sheet_name="TabB_K562_day6_summary_stat", index=False)
+    pd.DataFrame(table).to_excel(path, sheet_name=sheet, index=False)

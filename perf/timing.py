@@ -23,6 +23,7 @@ THREADS = (
     "RAYON_NUM_THREADS",
     "NPROC",
 )
+SINGLE_THREADED = dict.fromkeys(THREADS, "1")
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def timed(
         done = subprocess.run(
             [PEER_PYTHON if peer else sys.executable, "-m", "perf.timing", request],
             cwd=ROOT,
-            env=os.environ | dict.fromkeys(THREADS, "1"),
+            env=os.environ | SINGLE_THREADED,
             capture_output=True,
             text=True,
         )

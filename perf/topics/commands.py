@@ -1,55 +1,40 @@
-"""Each command as a whole process and as a Python call, on a usual input and on ten times its rows."""
+"""Each command as a Python call and as a whole process, on a usual input and on ten times its rows."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from perf.timing import Row, timed
+from perf.interfaces import both_ways
+from perf.timing import Row
 
-SCREEN = "perturbseq_sim:seed=5,genes=300,cells={cells},controls={controls}"
 USUAL_CELLS = 20_000
-
-# The command line's words, and the same as a function's arguments.
-COMMANDS: dict[str, tuple[str, list[str], dict[str, Any]]] = {
-    "export": ("{data} -o x.h5ad", ["{data}", "x.h5ad"], {}),
-    "fit": ("mean_difference x.h5ad -o e.csv", ["mean_difference", "x.h5ad"], {"output": "e.csv"}),
-    "score": ("e.csv --data x.h5ad", ["e.csv"], {"data": "x.h5ad"}),
-    "compare": (
-        "x.h5ad -m mean_difference --out cli",
-        ["x.h5ad"],
-        {"methods": "mean_difference", "out": "api"},
-    ),
-    "report": ("cli", ["api"], {}),
-}
+METHOD = "mean_difference"
 
 
-def in_python(folder: str, name: str, arguments: list[str], options: dict[str, Any]) -> Callable[[], Any]:
-    import causalboard
+def _on_a_screen(cells: int, folder: str) -> Iterator[Row]:
+    def row(command: str, *arguments: object, **options: object) -> Row:
+        work = f"`{command.replace(data, 'DATA')}`: {cells:,} cells × 300 genes"
+        return both_ways(work, folder, command, *arguments, **options)
 
-    os.chdir(folder)
-    os.environ["CAUSALBOARD_CACHE"] = tempfile.mkdtemp(dir=folder)
-    function = getattr(causalboard, name)
-    return lambda: function(*arguments, **options) is None
+    data = f"perturbseq_sim:seed=5,genes=300,cells={cells},controls={cells // 10}"
+    yield row(f"export {data} -o x.h5ad", data, "x.h5ad")
+    yield row("export x.h5ad -o x.csv", "x.h5ad", "x.csv")
+    yield row(f"fit {METHOD} x.h5ad -o e.csv", METHOD, "x.h5ad", output="e.csv")
+    yield row(f"debug {METHOD} x.h5ad", METHOD, "x.h5ad")
+    yield row("score e.csv --data x.h5ad", "e.csv", data="x.h5ad")
+    yield row(f"run -d x.h5ad -m {METHOD} --out cli", data="x.h5ad", methods=METHOD, out="api")
+    yield row(f"compare x.h5ad -m {METHOD} --out cli2", "x.h5ad", methods=METHOD, out="api2")
+    yield row("report cli", "api")
+    yield row("merge cli --out cli3", ["api"], "api3")
+    record = str(next(Path(folder).glob("api/runs/*.zip")).relative_to(folder))
+    yield row(f"log {record}", record)
 
 
 def rows() -> Iterator[Row]:
     for cells in (USUAL_CELLS, 10 * USUAL_CELLS):
-        data = SCREEN.format(cells=cells, controls=cells // 10)
         with tempfile.TemporaryDirectory() as folder:
-            for name, (words, arguments, options) in COMMANDS.items():
-                call = timed(in_python, folder, name, [a.format(data=data) for a in arguments], options)
-                start = time.perf_counter()
-                subprocess.run(
-                    [Path(sys.executable).with_name("causalboard"), name, *words.format(data=data).split()],
-                    cwd=folder,
-                    env=os.environ | {"CAUSALBOARD_CACHE": tempfile.mkdtemp(dir=folder)},
-                    capture_output=True,
-                    check=True,
-                )
-                remark = f"{time.perf_counter() - start:.2g} s as a command"
-                yield Row(f"`{name}`: {cells:,} cells × 300 genes", call, "linear in cells", remark=remark)
+            yield from _on_a_screen(cells, folder)
+    with tempfile.TemporaryDirectory() as folder:
+        yield both_ways("`list datasets`", folder, "list datasets", "datasets")
+        yield both_ways("`new-method`", folder, "new-method mine", "other")
+        yield both_ways("`check-method`", folder, "check-method mine.py", "mine.py")

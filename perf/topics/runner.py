@@ -1,13 +1,12 @@
 """What the runner itself costs: start-up, overhead per job, recognising finished work, and scaling."""
 
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 from typing import Any
 
+from perf.interfaces import as_command
 from perf.timing import Row, Timing, timed
 
 TRIVIAL = "def fit(samples, seed, variant: int = 0):\n    return [samples.names[:2]]\n"
@@ -15,14 +14,8 @@ BUSY = "def fit(samples, seed):\n    sum(i * i for i in range(40_000_000))\n    
 
 
 def command(*arguments: str) -> Timing:
-    laps = []
-    for _ in range(7):
-        start = time.perf_counter()
-        subprocess.run(
-            [Path(sys.executable).with_name("causalboard"), *arguments], capture_output=True, check=True
-        )
-        laps.append(time.perf_counter() - start)
-    return Timing(sorted(laps)[3], 0)
+    with tempfile.TemporaryDirectory() as folder:
+        return Timing(median(as_command(folder, *arguments) for _ in range(7)), 0)
 
 
 def suite(

@@ -15,6 +15,7 @@ import causalboard
 from causalboard import Unavailable, UserError
 from causalboard_datasets._published import causalbench, replogle
 from causalboard_datasets.replogle_k562 import replogle_k562
+from causalboard_datasets.replogle_rpe1 import replogle_rpe1
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -26,6 +27,7 @@ def folder(tmp_path_factory, pytestconfig):
     files["write_original"](folder / "original.h5ad", cells=5000, genes=60, targets=20)
     files["write_scperturb"](folder / "original.h5ad", folder / "scperturb.h5ad")
     files["write_summary"](folder / "summary.xlsx", targets=20)
+    files["write_summary"](folder / "rpe1.xlsx", targets=20, sheet="TabC_RPE1_summary_statistic")
     return folder
 
 
@@ -87,6 +89,14 @@ def test_the_published_file_must_give_the_published_shape(folder, monkeypatch):
     monkeypatch.setattr(replogle, "K562", replace(replogle.K562, scperturb=("scperturb.h5ad", "", checksum)))
     with pytest.raises(UserError, match="published 162,751 × 622 with 10,691"):
         replogle_k562(summary=summary)
+
+
+def test_rpe1_is_filtered_by_its_own_sheet(folder):
+    options = {"path": str(folder / "original.h5ad"), "references": None}
+    dataset = replogle_rpe1(summary=str(folder / "rpe1.xlsx"), **options)
+    np.testing.assert_array_equal(dataset.samples.values, naive(folder, True)[0])
+    with pytest.raises(UserError, match="TabC_RPE1"):
+        replogle_rpe1(summary=str(folder / "summary.xlsx"), **options)
 
 
 def test_only_a_finished_preprocessing_is_cached(folder, tmp_path, monkeypatch):
