@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 
 from causalboard.report.content.document import Document
+from causalboard.report.content.wording import decimals_for
 from causalboard.report.figures import selection
 from causalboard.report.formats.markdown import markdown
 from causalboard.report.formats.page import page
@@ -227,3 +228,8 @@ def test_ten_thousand_runs_leave_room_for_every_figure_within_5_mb(make, contest
     largest = max(path.stat().st_size for path in folder.glob("figures/*.svg"))
     assert len(page(document, []).encode()) + len(chosen) * largest < 5_000_000
     assert markdown(document, chosen).count("\n## d") == 500
+
+
+def test_one_wild_method_does_not_round_the_others_together():
+    assert decimals_for(np.array([5.0, 5.4, 5.8, 40.0, 172.8])) == 1
+    assert decimals_for(np.array([150.2, 480.6, 1200.4])) == 0

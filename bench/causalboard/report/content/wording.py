@@ -58,13 +58,13 @@ def regime_title(regime: str) -> str:
 
 
 def decimals_for(values: Floats) -> int:
-    """Enough to show a fiftieth of a column's range, within four significant digits."""
+    """Enough to show a fiftieth of a column's range, and tenths unless most values reach 100."""
     values = values[np.isfinite(values)]
     if (values % 1 == 0).all():
         return 0
     size = float(np.abs(values).max())
     span = max(float(np.ptp(values)) or size, size / 200)
-    return min(max(math.ceil(-math.log10(span / 50)), int(size < 100)), 8)
+    return min(max(math.ceil(-math.log10(span / 50)), int(np.median(np.abs(values)) < 100)), 8)
 
 
 def number(value: float, decimals: int, signed: bool = False) -> str:
