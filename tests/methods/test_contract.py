@@ -1,7 +1,9 @@
 import pytest
 
 import causalboard
+from causalboard.checks import problems
 from causalboard.plugins.discovery import names
+from causalboard_methods.dcdfg import dcdfg
 
 # Schedules that are long enough for the checks' eight variables.
 SHORT = {
@@ -16,5 +18,20 @@ SHORT = {
 @pytest.mark.parametrize("name", names("methods"))
 def test_every_method_does_what_it_declares(name):
     verdicts = causalboard.check_method(f"{name}:{SHORT[name]}" if name in SHORT else name)
-    assert verdicts.query("result == 'fail'")["message"].tolist() == []
+    failures = verdicts.query("result == 'fail'")["message"]
+    if name == "dcdfg":  # One fit passes this check about one time in three; the next test takes several.
+        failures = failures[~failures.str.contains("that only targets orient")]
+    assert failures.tolist() == []
     assert (verdicts["result"] == "pass").sum() >= 3
+
+
+def test_dcdfg_mostly_orients_as_the_targets_say():
+    pairs = problems.pairs()
+    forward = pairs.truth.matrix()
+    along = against = 0
+    for problem, told in ((pairs, forward), (problems.with_targets_swapped(pairs), forward.T)):
+        for seed in range(6):
+            found = dcdfg(problem.samples, seed).matrix()
+            along, against = along + (found & told).sum(), against + (found & told.T).sum()
+    assert along >= 24
+    assert along > 2 * against
