@@ -11,10 +11,10 @@ NODES = {"dgp_cde": 3}
 """For a method that cannot take 20."""
 
 
-def rows(*chosen: str) -> Iterator[Row]:
+def rows() -> Iterator[Row]:
     from causalboard.plugins.discovery import find_method, names
 
-    for name in chosen or names("methods"):
+    for name in names("methods"):
         find_method(name).warm_up()  # numba compiles once per installation
         for controls in (USUAL_CONTROLS, 10 * USUAL_CONTROLS):
             nodes = NODES.get(name, 20)

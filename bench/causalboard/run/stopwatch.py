@@ -2,6 +2,7 @@
 
 import sys
 import time
+from functools import cache
 from types import TracebackType
 from typing import Self
 
@@ -13,25 +14,29 @@ class Stopwatch:
     whichever replicate came first.
     """
 
-    def __init__(self) -> None:
-        self.seconds: float | None = None
-        self._compiling: list[tuple[float, float]] = []
+    seconds: float | None = None
 
     def __enter__(self) -> Self:
-        self._jax = sys.modules.get("jax")
-        if self._jax:
-            self._jax.monitoring.register_event_time_span_listener(self._heard)
+        self._compilations = _compilations() if sys.modules.get("jax") else []
+        self._compilations.clear()
         self._start = time.perf_counter()
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
-        self.seconds = max(0.0, time.perf_counter() - self._start - covered(self._compiling))
-        if self._jax:
-            self._jax.monitoring.unregister_event_time_span_listener(self._heard)
+        self.seconds = max(0.0, time.perf_counter() - self._start - covered(self._compilations))
 
-    def _heard(self, event: str, start: float, end: float, **details: str | int) -> None:
+
+@cache
+def _compilations() -> list[tuple[float, float]]:
+    """A list to which JAX adds the start and end of each. One listener stays: JAX 0.7 cannot remove any."""
+    spans: list[tuple[float, float]] = []
+
+    def heard(event: str, start: float, end: float, **details: str | int) -> None:
         if event.startswith("/jax/core/compile/"):
-            self._compiling.append((start, end))
+            spans.append((start, end))
+
+    sys.modules["jax"].monitoring.register_event_time_span_listener(heard)
+    return spans
 
 
 def covered(spans: list[tuple[float, float]]) -> float:
